@@ -24,7 +24,8 @@ def flipbook(explorer, folder, address, most):
         explorer.set(**({name: value} if name else {}))
         image, alt = explorer.frame()
         image.save(folder / f"{number}.webp", quality=80, method=0)
-        ink = ink | (np.asarray(image)[..., :3].min(axis=(0, 2)) < 250)
+        darkest = np.asarray(image).min(axis=0)  # whole rows first: far the quickest
+        ink = ink | (darkest[:, :3].min(axis=1) < 250)
         frames.append({"src": f"{address}/{number}.webp", "alt": alt, "at": say(value)})
     edges = panel_edges(explorer.scene.figure, ink)
     picture = panels(frames[start], edges, *image.size)

@@ -57,7 +57,7 @@ class Exercise:
     def prompt(self) -> str:
         return inspect.getdoc(self.function) or ""
 
-    @property
+    @cached_property
     def stub(self) -> str:
         """The cell that a student starts from."""
         return source.stub(self.function, is_value=self.cases is None)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -36,6 +37,14 @@ def wait_until(condition, what):
     return value
 
 
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [each.getsockname()[1] for each in sockets]
+    for each in sockets:
+        each.close()
+    return ports
+
+
 @contextmanager
 def serving(module, *arguments, announces=ADDRESS):
     """Run a server with Jupyter settings of its own, and give the address it prints."""
@@ -44,6 +53,8 @@ def serving(module, *arguments, announces=ADDRESS):
         private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
         environment = os.environ | dict.fromkeys(private, home)
         environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        # Two servers that start together would both take 8888 to be free.
+        environment["JUPYTER_PORT"] = str(*free_ports(1))
         with log.open("wb") as output:
             server = subprocess.Popen(
                 [sys.executable, "-m", module, *map(str, arguments)],
@@ -67,9 +78,10 @@ def serving(module, *arguments, announces=ADDRESS):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        flags = [*OFFLINE, *flags]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 @contextmanager

@@ -7,7 +7,16 @@ OTHERS = [lesson for lesson in LESSONS if lesson != "05"]
 pytestmark = pytest.mark.standalone
 
 
+def go_full_screen(page):
+    """With no tab in sight, Chromium spins no wheel on it while the lesson runs."""
+    chromium = page.context.new_cdp_session(page)
+    window = chromium.send("Browser.getWindowForTarget")
+    full = window | {"bounds": {"windowState": "fullscreen"}}
+    chromium.send("Browser.setWindowBounds", full)
+
+
 def assert_every_slide_fits(page, lesson):
+    go_full_screen(page)
     with deck.presenting(page, lesson):
         assert page.locator(".ll-explorer").count() > 0
         assert [f for _ in deck.each_slide(page) for f in deck.faults(page)] == []

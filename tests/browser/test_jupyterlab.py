@@ -1,13 +1,18 @@
-"""One sitting with lesson 05 in `lecturelib start`. The tests run in order."""
+"""One sitting in `lecturelib start`: lesson 05, then 13. The tests run in order."""
 
 import contextlib
 import json
 from urllib.parse import urlsplit
 
+import nbformat
+import pandas as pd
 import psutil
 import pytest
 from browser import driver, lab
+from lesson_text import path_of
 from playwright.sync_api import expect
+
+from lecturelib.saving import WIDGET_VIEW
 
 LESSON = "05_kmeans_iris.ipynb"
 
@@ -109,8 +114,7 @@ def test_a_saved_lesson_reopens_with_its_pictures(lesson, address, folder):
     assert "model not found" not in text
 
 
-def test_the_lesson_list_follows_a_save(lesson, address):
-    lesson.goto(lab.at(address, f"lab/tree/{LESSON}"))
+def test_the_lesson_list_follows_a_save(lesson):
     row = lesson.locator(".jp-MarkdownViewer tr", has_text="k-means").first
     expect(row).to_contain_text("not started", timeout=driver.PATIENCE * 1000)
     lesson.locator(".cm-content", has_text="def kmeans_cost(").click()
@@ -121,3 +125,31 @@ def test_the_lesson_list_follows_a_save(lesson, address):
     lab.save(lesson)
     lesson.get_by_role("tab", name="00_start_here.md").click()
     expect(row).to_contain_text("1 of", timeout=driver.PATIENCE * 1000)
+
+
+def test_an_upload_to_lesson_13_outlasts_run_all(lesson, folder):
+    rows = [f"0{1000 + i};{10 * (i % 2) + i % 3},5;{i % 2},{i}5" for i in range(12)]
+    content = "\r\n".join(["PLZ;Größe;Gewicht", *rows]).encode("cp1252")
+    page, name = lesson, path_of("13").name
+    page.get_by_role("tab", name=LESSON).locator(".lm-TabBar-tabCloseIcon").click()
+    page.locator(".jp-MarkdownViewer table").get_by_text("own data").first.click()
+    page.locator(".cm-content", has_text="ll.read_table(FILE").click()
+    lab.wait_for_kernel(page)
+    lab.menu(page, "Run", "Run All Above Selected Cell")
+
+    with page.expect_file_chooser() as dialog:
+        page.locator(".widget-upload").click()
+    dialog.value.set_files(
+        {"name": "Maße.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.locator(".widget-upload", has_text="(1)").wait_for()
+    lab.run_all(page)
+    page.get_by_text("Saved Maße clusters.xlsx: 12 rows").wait_for()
+    assert page.locator(lab.ERRORS).all_inner_texts() == []
+    lab.save(page)
+
+    saved = pd.read_excel(folder / "Maße clusters.xlsx", dtype=object)
+    assert saved.iloc[1, :3].tolist() == ["01001", 11.5, 1.15]
+    assert saved["k-means"].tolist() in ([0, 1] * 6, [1, 0] * 6)
+    # A widget that is saved would reopen as "model not found".
+    assert WIDGET_VIEW not in str(nbformat.read(folder / name, as_version=4))

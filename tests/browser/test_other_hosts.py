@@ -1,7 +1,6 @@
 """The course in Notebook 7, and on a real JupyterHub."""
 
 import os
-import socket
 import sys
 import sysconfig
 from pathlib import Path
@@ -27,18 +26,10 @@ def test_notebook_7_moves_an_explorer_and_saves_its_picture(page, tmp_path):
     assert "widget-view" not in path.read_text("utf-8")
 
 
-def free_addresses(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [each.getsockname()[1] for each in sockets]
-    for each in sockets:
-        each.close()
-    return [f"http://127.0.0.1:{port}" for port in ports]
-
-
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """Our configuration, with a login and a spawner that are fit only for a test."""
-    public, api, proxy = free_addresses(3)
+    public, api, proxy = (f"http://127.0.0.1:{port}" for port in driver.free_ports(3))
     config = tmp_path / "config.py"
     config.write_text(
         HUB_CONFIG.read_text("utf-8")

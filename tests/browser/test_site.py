@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from browser import driver
 from lesson_text import NOTEBOOKS, ROOT
 from playwright.sync_api import expect
 
@@ -31,6 +32,14 @@ def site(folder):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def phone(browser):
+    """One reader's tab, which fetches and compiles MathJax once."""
+    with driver.new_page(browser, **PHONE) as page:
+        yield page
+        assert page.outside == []
 
 
 class Page(HTMLParser):
@@ -59,8 +68,8 @@ def test_no_link_is_broken(folder):
 
 
 @pytest.mark.parametrize("lesson", [path.stem for path in NOTEBOOKS])
-def test_a_lesson_is_accessible_on_a_phone(page, site, lesson):
-    page.set_viewport_size(PHONE)
+def test_a_lesson_is_accessible_on_a_phone(phone, site, lesson):
+    page = phone
     page.emulate_media(color_scheme="dark" if int(lesson[:2]) % 2 else "light")
     page.goto(f"{site}/notebooks/{lesson}.html")
     page.evaluate("MathJax.startup.promise")
@@ -70,7 +79,9 @@ def test_a_lesson_is_accessible_on_a_phone(page, site, lesson):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     # A formula's drawn strokes are many, and hidden from screen readers anyway.
     scope = {"exclude": ["mjx-math", "mjx-container > svg"]}
-    found = Axe().run(page, scope, {"resultTypes": ["violations"]}).response
+    # The "region" rule is slow, and what it finds is never more than "moderate".
+    options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
+    found = Axe().run(page, scope, options).response
     serious = [
         (violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
         for violation in found["violations"]

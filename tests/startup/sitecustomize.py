@@ -1,5 +1,6 @@
-"""Runs first in each of the many Pythons that the tests start, to shorten the start."""
+"""Runs first in each of the many Pythons that the tests start, to shorten its life."""
 
+import atexit
 import gc
 import sys
 
@@ -7,3 +8,5 @@ import sys
 sys.modules["rfc3987_syntax"] = None
 # Imports make many objects and little garbage.
 gc.set_threshold(50_000)
+# Nor need they be searched for garbage on the way out.
+atexit.register(gc.freeze)
