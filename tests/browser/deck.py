@@ -79,7 +79,7 @@ def each_slide(page):
     """Page through the deck, pausing on each slide once its fragments are out."""
     for count in range(1, page.locator(".slide").count() + 1):
         assert number(page) == count
-        while page.locator(f"{CURRENT} .fragment[inert]").count():
+        while page.evaluate(f"!!document.querySelector('{CURRENT} .fragment[inert]')"):
             page.keyboard.press("PageDown")
         yield count
         page.keyboard.press("PageDown")

@@ -15,6 +15,13 @@ from lesson_text import NOTEBOOKS, ROOT
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 844}
+# A formula's drawn strokes are many, and hidden from screen readers. Its box stays.
+BLANK_FORMULAS = """[...document.querySelectorAll("mjx-math")]
+    .map(math => [math, math.getBoundingClientRect()])
+    .forEach(([math, { width, height }]) => {
+        Object.assign(math.style, { width: `${width}px`, height: `${height}px` });
+        math.replaceChildren();
+    })"""
 
 
 @pytest.fixture(scope="module")
@@ -77,11 +84,10 @@ def test_a_lesson_is_accessible_on_a_phone(phone, site, lesson):
     assert page.locator("mjx-container").count() > 0
     assert page.locator("mjx-merror").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    # A formula's drawn strokes are many, and hidden from screen readers anyway.
-    scope = {"exclude": ["mjx-math", "mjx-container > svg"]}
+    page.evaluate(BLANK_FORMULAS)
     # The "region" rule is slow, and what it finds is never more than "moderate".
     options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
-    found = Axe().run(page, scope, options).response
+    found = Axe().run(page, options=options).response
     serious = [
         (violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
         for violation in found["violations"]

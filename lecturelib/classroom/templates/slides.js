@@ -92,7 +92,8 @@ deck.querySelector("#back").onclick = () => show(step - 1);
 deck.querySelector("#forward").onclick = () => show(step + 1);
 // Outputs arrive after the page does, and a picture's height is known once it loads.
 deck.addEventListener("load", ({ target }) => {
-  if (!target.dataset.seen) grow(target.closest(".slide"));
+  const slide = target.closest(".slide");
+  if (!target.dataset.seen && !slide.inert) grow(slide);
   target.dataset.seen = true;
 }, true);
 document.fonts.addEventListener("loadingdone", () => show(step));
