@@ -3,7 +3,6 @@ import pytest
 from browser import deck
 from lesson_text import LESSONS, path_of
 
-OTHERS = [lesson for lesson in LESSONS if lesson != "05"]
 pytestmark = pytest.mark.standalone
 
 
@@ -15,23 +14,16 @@ def go_full_screen(page):
     chromium.send("Browser.setWindowBounds", full)
 
 
-def assert_every_slide_fits(page, lesson):
-    go_full_screen(page)
-    with deck.presenting(page, lesson):
-        assert page.locator(".ll-explorer").count() > 0
-        assert [f for _ in deck.each_slide(page) for f in deck.faults(page)] == []
-
-
-def test_every_slide_of_lesson_05_fits_1280_by_720(page):
-    assert_every_slide_fits(page, "5")
-
-
-@pytest.mark.parametrize("lessons", [OTHERS[::2], OTHERS[1::2]], ids="-".join)
-def test_so_does_every_slide_of_the_others(page, lessons, tmp_path):
+@pytest.mark.parametrize("lessons", [LESSONS[::2], LESSONS[1::2]], ids="-".join)
+def test_every_slide_fits_1280_by_720(page, lessons, tmp_path):
     # Several lessons share a deck, since starting one takes longer than checking it.
     first, *rest = (nbformat.read(path_of(lesson), 4) for lesson in lessons)
     first.cells += [cell for notebook in rest for cell in notebook.cells]
     for number, cell in enumerate(first.cells):
         cell.id = f"cell-{number}"
     nbformat.write(first, tmp_path / "deck.ipynb")
-    assert_every_slide_fits(page, tmp_path / "deck.ipynb")
+
+    go_full_screen(page)
+    with deck.presenting(page, tmp_path / "deck.ipynb"):
+        assert page.locator(".ll-explorer").count() > 0
+        assert [f for _ in deck.each_slide(page) for f in deck.faults(page)] == []
