@@ -7,7 +7,8 @@ import nbformat
 from browser.driver import wait_until
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+# The one in front. A panel behind another tab keeps its box, and hides what is in it.
+NOTEBOOK = ".jp-NotebookPanel:has(> .jp-Notebook:visible)"
 ERRORS = "[data-mime-type$=stderr], .jupyter-widgets-error-widget, mjx-merror"
 SLIDER = ".noUi-handle, .ui-slider-handle"  # in ipywidgets 8, and in 7
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -130,23 +130,22 @@ def test_the_lesson_list_follows_a_save(lesson):
 def test_an_upload_to_lesson_13_outlasts_run_all(lesson, folder):
     rows = [f"0{1000 + i};{10 * (i % 2) + i % 3},5;{i % 2},{i}5" for i in range(12)]
     content = "\r\n".join(["PLZ;Größe;Gewicht", *rows]).encode("cp1252")
-    page, name = lesson, path_of("13").name
-    page.get_by_role("tab", name=LESSON).locator(".lm-TabBar-tabCloseIcon").click()
-    page.locator(".jp-MarkdownViewer table").get_by_text("own data").first.click()
-    page.locator(".cm-content", has_text="ll.read_table(FILE").click()
-    lab.wait_for_kernel(page)
-    lab.menu(page, "Run", "Run All Above Selected Cell")
+    name = path_of("13").name
+    lesson.locator(".jp-MarkdownViewer table").get_by_text("own data").first.click()
+    lesson.locator(".cm-content", has_text="ll.read_table(FILE").click()
+    lab.wait_for_kernel(lesson)
+    lab.menu(lesson, "Run", "Run All Above Selected Cell")
 
-    with page.expect_file_chooser() as dialog:
-        page.locator(".widget-upload").click()
+    with lesson.expect_file_chooser() as dialog:
+        lesson.locator(".widget-upload").click()
     dialog.value.set_files(
         {"name": "Maße.csv", "mimeType": "text/csv", "buffer": content}
     )
-    page.locator(".widget-upload", has_text="(1)").wait_for()
-    lab.run_all(page)
-    page.get_by_text("Saved Maße clusters.xlsx: 12 rows").wait_for()
-    assert page.locator(lab.ERRORS).all_inner_texts() == []
-    lab.save(page)
+    lesson.locator(".widget-upload", has_text="(1)").wait_for()
+    lab.run_all(lesson)
+    lesson.get_by_text("Saved Maße clusters.xlsx: 12 rows").wait_for()
+    assert lesson.locator(lab.ERRORS).all_inner_texts() == []
+    lab.save(lesson)
 
     saved = pd.read_excel(folder / "Maße clusters.xlsx", dtype=object)
     assert saved.iloc[1, :3].tolist() == ["01001", 11.5, 1.15]

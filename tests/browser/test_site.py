@@ -76,18 +76,17 @@ def test_no_link_is_broken(folder):
 
 @pytest.mark.parametrize("lesson", [path.stem for path in NOTEBOOKS])
 def test_a_lesson_is_accessible_on_a_phone(phone, site, lesson):
-    page = phone
-    page.emulate_media(color_scheme="dark" if int(lesson[:2]) % 2 else "light")
-    page.goto(f"{site}/notebooks/{lesson}.html")
-    page.evaluate("MathJax.startup.promise")
-    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-    assert page.locator("mjx-container").count() > 0
-    assert page.locator("mjx-merror").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    page.evaluate(BLANK_FORMULAS)
+    phone.emulate_media(color_scheme="dark" if int(lesson[:2]) % 2 else "light")
+    phone.goto(f"{site}/notebooks/{lesson}.html")
+    phone.evaluate("MathJax.startup.promise")
+    phone.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+    assert phone.locator("mjx-container").count() > 0
+    assert phone.locator("mjx-merror").count() == 0
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    phone.evaluate(BLANK_FORMULAS)
     # The "region" rule is slow, and what it finds is never more than "moderate".
     options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
-    found = Axe().run(page, options=options).response
+    found = Axe().run(phone, options=options).response
     serious = [
         (violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
         for violation in found["violations"]
