@@ -40,10 +40,13 @@ def shoot_slides(browser, lesson, out):
         driver.new_page(browser) as page,
         deck.presenting(page, shutil.copy(lesson, folder)),
     ):
-        for number in deck.each_slide(page):
+        for number, found in enumerate(deck.faults(page), start=1):
+            while page.locator(f"{deck.CURRENT} .fragment[inert]").count():
+                page.keyboard.press("PageDown")
             shots.append(out / f"slide-{number:02}.png")
             page.screenshot(path=shots[-1])
-            faults += deck.faults(page)
+            page.keyboard.press("PageDown")
+            faults += found
     contact_sheets(shots, "slides", columns=3, rows=4, shrink=2)
     return faults + page.outside
 

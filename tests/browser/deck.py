@@ -61,6 +61,23 @@ WITH_EACH_CHOICE = """slide => {
     const number = parseInt(document.querySelector("#number").textContent);
     return found.map(fault => `slide ${number} (${title}): ${fault}`);
 }""".replace("FAULTS", FAULTS)
+# In one go, so that Chromium lays out each slide but neither paints nor visits it.
+ON_EVERY_SLIDE = """() => {
+    const faultsOf = WITH_EACH_CHOICE, found = [];
+    const press = key =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    history.replaceState = () => {};
+    press("Home");
+    for (const step of document.querySelectorAll(".slide, .fragment")) {
+        if (step.inert) throw new Error("Page Down did not reach the next step");
+        const slide = step.closest(".slide");
+        if (!slide.querySelector(".fragment[inert]")) found.push(faultsOf(slide));
+        press("PageDown");
+    }
+    delete history.replaceState;
+    press("Home");
+    return found;
+}""".replace("WITH_EACH_CHOICE", WITH_EACH_CHOICE)
 
 
 @contextmanager
@@ -75,16 +92,8 @@ def number(page):
     return page.evaluate("parseInt(document.querySelector('#number').textContent)")
 
 
-def each_slide(page):
-    """Page through the deck, pausing on each slide once its fragments are out."""
-    for count in range(1, page.locator(".slide").count() + 1):
-        assert number(page) == count
-        while page.evaluate(f"!!document.querySelector('{CURRENT} .fragment[inert]')"):
-            page.keyboard.press("PageDown")
-        yield count
-        page.keyboard.press("PageDown")
-
-
 def faults(page):
-    """What overflows, is clipped or failed here, also with each choice opened."""
-    return page.evaluate(f"({WITH_EACH_CHOICE})(document.querySelector('{CURRENT}'))")
+    """For each slide, what overflows, is clipped or failed, with any choice opened."""
+    found = page.evaluate(ON_EVERY_SLIDE)
+    assert len(found) == page.locator(".slide").count()
+    return found

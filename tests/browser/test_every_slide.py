@@ -5,6 +5,13 @@ from lesson_text import LESSONS, path_of
 
 pytestmark = pytest.mark.standalone
 
+# After four seconds ipywidgets asks for every widget again, one by one. A deck of
+# several lessons keeps the page busy for longer than that.
+PATIENT_WIDGETS = """{
+  const wait = setTimeout;
+  setTimeout = (then, ms, ...more) => wait(then, ms == 4000 ? 60000 : ms, ...more);
+}"""
+
 
 def go_full_screen(page):
     """With no tab in sight, Chromium spins no wheel on it while the lesson runs."""
@@ -24,6 +31,7 @@ def test_every_slide_fits_1280_by_720(page, lessons, tmp_path):
     nbformat.write(first, tmp_path / "deck.ipynb")
 
     go_full_screen(page)
+    page.add_init_script(PATIENT_WIDGETS)
     with deck.presenting(page, tmp_path / "deck.ipynb"):
         assert page.locator(".ll-explorer").count() > 0
-        assert [f for _ in deck.each_slide(page) for f in deck.faults(page)] == []
+        assert [fault for slide in deck.faults(page) for fault in slide] == []

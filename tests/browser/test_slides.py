@@ -118,7 +118,7 @@ def test_a_clicker_keeps_its_answer_until_it_is_clicked(page):
 
 
 def test_the_fit_check_finds_each_kind_of_fault(page):
-    found = {n: " ".join(deck.faults(page)) for n in deck.each_slide(page)}
+    found = dict(enumerate(map(" ".join, deck.faults(page)), start=1))
     assert [found[n] for n in (1, 2, 3, 4)] == [""] * 4
     assert "too tall" in found[5]
     assert "too wide" in found[6]
