@@ -4,8 +4,9 @@ import json
 import re
 
 import nbformat
-from browser.driver import wait_until
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from browser.driver import wait_until
 
 # The one in front. A panel behind another tab keeps its box, and hides what is in it.
 NOTEBOOK = ".jp-NotebookPanel:has(> .jp-Notebook:visible)"

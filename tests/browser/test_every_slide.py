@@ -1,7 +1,8 @@
 import nbformat
 import pytest
-from browser import deck
 from lesson_text import LESSONS, path_of
+
+from browser import deck
 
 pytestmark = pytest.mark.standalone
 

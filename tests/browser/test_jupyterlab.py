@@ -8,10 +8,10 @@ import nbformat
 import pandas as pd
 import psutil
 import pytest
-from browser import driver, lab
 from lesson_text import path_of
 from playwright.sync_api import expect
 
+from browser import driver, lab
 from lecturelib.saving import WIDGET_VIEW
 
 LESSON = "05_kmeans_iris.ipynb"

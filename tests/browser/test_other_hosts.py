@@ -6,8 +6,8 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from browser import driver, lab
 
+from browser import driver, lab
 from lecturelib.classroom.student import SETTINGS
 
 HUB_CONFIG = Path(__file__).parents[2] / "jupyter" / "jupyterhub_config.py"

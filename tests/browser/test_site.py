@@ -10,9 +10,10 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browser import driver
 from lesson_text import NOTEBOOKS, ROOT
 from playwright.sync_api import expect
+
+from browser import driver
 
 PHONE = {"width": 390, "height": 844}
 # A formula's drawn strokes are many, and hidden from screen readers. Its box stays.

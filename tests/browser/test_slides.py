@@ -1,6 +1,7 @@
 """`lecturelib present` on an instructor's notebook, and the check that slides fit."""
 
 import pytest
+
 from browser import deck, driver, lab
 
 CELLS = [

@@ -1,4 +1,4 @@
-"""Runs first in each of the many Pythons that the tests start, to shorten its life."""
+"""Runs first in pytest, and in each Python that the tests start, to shorten it."""
 
 import atexit
 import gc

@@ -1,0 +1,1 @@
+"""Tests in a real Chromium. A worker starts it once, for this whole package."""
