@@ -11,8 +11,9 @@ from lecturelib import course
 from lecturelib.classroom import contents, progress
 from lecturelib.classroom.server import update_list_soon
 
-# Switches off JupyterLab's offer of news, which would ask another host, and its
-# check for a rebuild, which runs Node for seconds.
+# Switches off JupyterLab's offer of news, which would ask another host; its check
+# for a rebuild, which runs Node for seconds; and the hourglass on the browser's tab,
+# which would flash at every move of a slider and hold the picture up.
 SETTINGS = Path(__file__).parent / "settings"
 
 

@@ -74,6 +74,19 @@ def test_a_slider_moves_by_keyboard_and_by_mouse_and_back(lesson):
     expect(picture).not_to_have_attribute("alt", one_step)
 
 
+def test_the_tab_keeps_its_icon_while_a_slider_moves(lesson):
+    icons = lesson.evaluate_handle("""() => {
+        const icons = [];
+        const note = changes => icons.push(...changes.map(link => link.target.href));
+        const watched = { subtree: true, attributeFilter: ["rel"] };
+        new MutationObserver(note).observe(document.head, watched);
+        return icons;
+    }""")
+    explorer = lesson.locator(".ll-explorer").first
+    lab.alt_after(explorer, lambda: explorer.locator(lab.SLIDER).press("Home"))
+    assert icons.json_value() == []
+
+
 def test_a_center_stays_where_it_is_dragged(lesson):
     explorer = draggable(lesson)
     picture, handle = explorer.locator("img"), explorer.locator(".ll-handle").first
