@@ -70,6 +70,8 @@ ON_EVERY_SLIDE = """() => {
     press("Home");
     for (const step of document.querySelectorAll(".slide, .fragment")) {
         if (step.inert) throw new Error("Page Down did not reach the next step");
+        const number = parseInt(document.querySelector("#number").textContent);
+        if (number != found.length + 1) throw new Error(`Misnumbered: ${number}`);
         const slide = step.closest(".slide");
         if (!slide.querySelector(".fragment[inert]")) found.push(faultsOf(slide));
         press("PageDown");
