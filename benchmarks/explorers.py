@@ -3,6 +3,7 @@
 The clock starts at a key press on a slider (or at a pointer move on a handle), and
 stops when the new picture is on the screen, as the browser's Element Timing reports
 it. Only pictures that the browser has not seen count, since it remembers decoded ones.
+Element Timing ignores a canvas, so a dot is written over it in the same frame.
 """
 
 import statistics
@@ -36,20 +37,33 @@ def draw(k=7):
     plt.show()
 """
 START_CLOCK = """cell => {
-  const picture = () => cell.querySelector("img");
-  const seen = (window.seen ??= new Set()).add(picture().src);
+  const image = () => cell.querySelector("img");
+  const seen = (window.seen ??= new Set()).add(image()?.src);
   window.took = new Promise((done) => {
     let start;
     const begin = (event) => (start ??= event.timeStamp);
     for (const type of ["keydown", "pointermove"])
       addEventListener(type, begin, { capture: true, once: true });
-    const mark = () => picture()?.setAttribute("elementtiming", "picture");
+    const mark = () => image()?.setAttribute("elementtiming", "picture");
+    const dot = document.createElement("div");
+    const markCanvas = ({ target }) => {
+      if (!target.matches("canvas")) return;
+      dot.setAttribute("elementtiming", "picture");
+      dot.style = "position: absolute; top: 0; line-height: 1";
+      dot.textContent = ".";
+      target.after(dot);
+    };
+    cell.addEventListener("load", markCanvas, true);
     const changes = new MutationObserver(mark);
     const paints = new PerformanceObserver((list) => {
       const { renderTime, element } = list.getEntries().at(-1);
-      if (renderTime > start) stop(seen.has(element.src) ? null : renderTime - start);
+      const old = element != dot && seen.has(element.src);
+      if (renderTime > start) stop(old ? null : renderTime - start);
     });
-    const stop = (time) => (changes.disconnect(), paints.disconnect(), done(time));
+    const stop = (time) => {
+      cell.removeEventListener("load", markCanvas, true);
+      changes.disconnect(), paints.disconnect(), dot.remove(), done(time);
+    };
     changes.observe(cell, { subtree: true, childList: true });
     paints.observe({ type: "element" });
     setTimeout(stop, 1000, null);
@@ -102,7 +116,7 @@ def in_browser(page, index):
     cell = page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
     cell.locator(".jp-InputPrompt").click()
     page.keyboard.press("Shift+Enter")
-    cell.locator("img").wait_for()
+    cell.locator(f"img, {lab.PICTURE}").wait_for()
     cell.evaluate("cell => cell.scrollIntoView({block: 'center'})")
     page.wait_for_timeout(300)
     knobs, handles = (

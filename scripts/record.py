@@ -49,7 +49,7 @@ def main():
             page.goto(address.partition("/lab")[0] + "/lab/tree/k.ipynb?reset")
             lab.run_all(page)
             explorer = page.locator(".ll-explorer")
-            explorer.locator("img").wait_for()
+            explorer.locator(lab.PICTURE).wait_for()
             for hold in perform(page, explorer):
                 page.wait_for_timeout(400)
                 shot = Image.open(io.BytesIO(explorer.screenshot())).convert("RGB")

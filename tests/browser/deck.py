@@ -10,7 +10,8 @@ READY = """() =>
     && [...document.querySelectorAll(".output")].every(output =>
         !output.querySelector("script[type*=voila]") && output.offsetHeight > 0
         && !output.innerText.includes("Loading widget"))
-    && [...document.querySelectorAll(".ll-explorer")].every(e => e.querySelector("img"))
+    && [...document.querySelectorAll(".ll-explorer")].every(
+        explorer => explorer.querySelector(".ll-picture[aria-label]"))
     && !document.querySelector(".ll-clicker .math:not(:has(mjx-container))")
     && [...document.querySelectorAll(".jp-MarkdownOutput")].every(
         prose => !/[$][^$]+[$]/.test(prose.textContent))
@@ -45,7 +46,8 @@ FAULTS = """slide => {
     for (const error of slide.querySelectorAll(errors))
         faults.push(`error: ${error.textContent.trim().slice(0, 200)}`);
     if (/Error displaying widget/.test(slide.innerText)) faults.push("a dead widget");
-    if (!slide.innerText.trim() && !slide.querySelector("img")) faults.push("empty");
+    if (!slide.innerText.trim() && !slide.querySelector("img, canvas"))
+        faults.push("empty");
     return [...new Set(faults)];
 }"""
 WITH_EACH_CHOICE = """slide => {

@@ -11,6 +11,7 @@ from browser.driver import wait_until
 # The one in front. A panel behind another tab keeps its box, and hides what is in it.
 NOTEBOOK = ".jp-NotebookPanel:has(> .jp-Notebook:visible)"
 ERRORS = "[data-mime-type$=stderr], .jupyter-widgets-error-widget, mjx-merror"
+PICTURE = ".ll-picture[aria-label]"  # it has a label once it has a frame
 SLIDER = ".noUi-handle, .ui-slider-handle"  # in ipywidgets 8, and in 7
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
@@ -75,8 +76,7 @@ def save(page):
 
 
 def pixels(picture):
-    return picture.evaluate("""async image => {
-        await image.decode();
+    return picture.evaluate("""image => {
         const canvas = document.createElement("canvas");
         canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
         return canvas.toDataURL();
@@ -85,11 +85,11 @@ def pixels(picture):
 
 def alt_after(explorer, action):
     """Act, and give the alt text once the picture has changed."""
-    picture = explorer.locator("img.ll-picture")
-    before = picture.get_attribute("alt")
+    picture = explorer.locator(PICTURE)
+    before = picture.get_attribute("aria-label")
     action()
-    wait_until(lambda: picture.get_attribute("alt") != before, "a new picture")
-    return picture.get_attribute("alt")
+    wait_until(lambda: picture.get_attribute("aria-label") != before, "a new picture")
+    return picture.get_attribute("aria-label")
 
 
 def drag(page, target, right, down):
@@ -103,7 +103,7 @@ def drag(page, target, right, down):
 
 def assert_slider_moves_picture(page):
     explorer = page.locator(".ll-explorer").first
-    picture, slider = explorer.locator("img"), explorer.locator(SLIDER)
+    picture, slider = explorer.locator(PICTURE), explorer.locator(SLIDER)
     before = pixels(picture)
     alt_after(explorer, lambda: slider.press("End"))
     assert pixels(picture) != before

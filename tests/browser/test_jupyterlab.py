@@ -64,14 +64,34 @@ def test_the_lesson_runs_with_no_error_dialog_or_news(lesson):
 
 def test_a_slider_moves_by_keyboard_and_by_mouse_and_back(lesson):
     explorer = lesson.locator(".ll-explorer").first
-    picture, slider = explorer.locator("img"), explorer.locator(lab.SLIDER)
+    picture, slider = explorer.locator(lab.PICTURE), explorer.locator(lab.SLIDER)
     start = lab.pixels(picture)
     one_step = lab.alt_after(explorer, lambda: slider.press("ArrowRight"))
     assert lab.pixels(picture) != start
     lab.alt_after(explorer, lambda: slider.press("ArrowLeft"))
     assert lab.pixels(picture) == start
     assert lab.alt_after(explorer, lambda: lab.drag(lesson, slider, 500, 0))
-    expect(picture).not_to_have_attribute("alt", one_step)
+    expect(picture).not_to_have_attribute("aria-label", one_step)
+
+
+def test_a_frame_that_decodes_late_does_not_cover_a_newer_one(lesson):
+    explorer = lesson.locator(".ll-explorer").first
+    picture, slider = explorer.locator(lab.PICTURE), explorer.locator(lab.SLIDER)
+    late = lesson.evaluate_handle("""() => {
+        const decode = createImageBitmap, late = {};
+        createImageBitmap = async file => {
+            createImageBitmap = decode;
+            const frame = await decode(file);
+            return new Promise(done => (late.finish = () => done(frame)));
+        };
+        return late;
+    }""")
+    slider.press("Home")
+    lesson.wait_for_function("late => 'finish' in late", arg=late)
+    lab.alt_after(explorer, lambda: slider.press("ArrowRight"))
+    newest = lab.pixels(picture)
+    late.evaluate("late => late.finish()")
+    assert lab.pixels(picture) == newest
 
 
 def test_the_tab_keeps_its_icon_while_a_slider_moves(lesson):
@@ -89,11 +109,14 @@ def test_the_tab_keeps_its_icon_while_a_slider_moves(lesson):
 
 def test_a_center_stays_where_it_is_dragged(lesson):
     explorer = draggable(lesson)
-    picture, handle = explorer.locator("img"), explorer.locator(".ll-handle").first
+    picture, handle = (
+        explorer.locator(lab.PICTURE),
+        explorer.locator(".ll-handle").first,
+    )
     handle.hover()
-    frame, before = picture.get_attribute("src"), handle.bounding_box()
+    frame, before = lab.pixels(picture), handle.bounding_box()
     lab.drag(lesson, handle, 60, -90)
-    driver.wait_until(lambda: picture.get_attribute("src") != frame, "a new picture")
+    driver.wait_until(lambda: lab.pixels(picture) != frame, "a new picture")
     lab.wait_for_kernel(lesson)
     # By now the kernel has placed the handle, from the center's new coordinates.
     after = handle.bounding_box()

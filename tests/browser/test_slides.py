@@ -73,7 +73,7 @@ def test_what_is_shown(page):
 
 
 def test_widgets_that_arrive_late_are_shown(page):
-    assert page.locator(".ll-explorer img").count() == 1
+    assert page.locator(lab.PICTURE).count() == 1
 
 
 def test_a_fragment_waits_for_its_own_press(page):

@@ -21,7 +21,7 @@ function showAddressedSlide() {
 
 // The picture, or else the type, grows into a slide's spare room. Nothing ever shrinks.
 function grow(slide) {
-  const [what, most] = slide.querySelector("img") ? ["--picture", 134] : ["--type", 130];
+  const [what, most] = slide.querySelector("img, canvas") ? ["--picture", 134] : ["--type", 130];
   const closed = [...slide.querySelectorAll("details:not([open])")];
   const fits = () =>
     slide.scrollHeight <= slide.clientHeight &&

@@ -4,19 +4,28 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const NUDGE = 6; // pixels that an arrow key moves a handle
 
 function render({ model, el }) {
-  const img = document.createElement("img");
-  img.className = "ll-picture";
-  img.draggable = false;
+  // Not an <img>: the browser would keep every frame that it had decoded, 5 MB each.
+  const picture = document.createElement("canvas");
+  picture.className = "ll-picture";
+  picture.setAttribute("role", "img");
+  [picture.width, picture.height] = model.get("size");
+  const screen = picture.getContext("bitmaprenderer", { alpha: false });
   el.classList.add("ll-screen");
-  el.append(img);
+  el.append(picture);
 
-  // The browser keeps the old frame up until the new one is ready: no flicker.
-  function showFrame() {
-    [img.width, img.height] = model.get("size");
-    img.alt = model.get("alt");
-    const old = img.src;
-    img.src = URL.createObjectURL(new Blob([model.get("jpeg")], { type: "image/jpeg" }));
-    URL.revokeObjectURL(old);
+  // The old frame stays up until the new one is decoded: no flicker.
+  let received = 0;
+  let shown = 0;
+  async function showFrame() {
+    const number = ++received;
+    const alt = model.get("alt");
+    const frame = await createImageBitmap(new Blob([model.get("jpeg")], { type: "image/jpeg" }));
+    if (number < shown) return frame.close(); // a later frame was decoded first
+    shown = number;
+    [picture.width, picture.height] = [frame.width, frame.height];
+    screen.transferFromImageBitmap(frame);
+    picture.setAttribute("aria-label", alt);
+    picture.dispatchEvent(new Event("load")); // as an <img> does; the slides listen
   }
 
   // One drag is in flight at a time and only the newest waits, so no lag builds up.
@@ -34,7 +43,7 @@ function render({ model, el }) {
     Object.assign(handle.style, { left: `${100 * x}%`, top: `${100 * y}%` });
 
   function moveTo(index, clientX, clientY) {
-    const box = img.getBoundingClientRect();
+    const box = picture.getBoundingClientRect();
     const share = (offset, length) => Math.min(1, Math.max(0, offset / length));
     const x = share(clientX - box.left, box.width);
     const y = share(clientY - box.top, box.height);
@@ -75,14 +84,13 @@ function render({ model, el }) {
       slider.querySelector("[role=slider]")?.setAttribute("aria-label", label);
     }
   }
-  new ResizeObserver(nameSliders).observe(img);
+  new ResizeObserver(nameSliders).observe(picture);
 
   model.on("change:jpeg", showFrame);
   model.on("change:handles", placeHandles);
   model.on("msg:custom", sendNext);
   showFrame();
   placeHandles();
-  return () => URL.revokeObjectURL(img.src);
 }
 
 export default { render };

@@ -10,8 +10,6 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
-from lecturelib.plots.style import DENSITY
-
 from .controls import Handles, Steps
 
 if TYPE_CHECKING:
@@ -21,7 +19,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Screen(anywidget.AnyWidget):
-    """One `<img>`, with a handle over each point that can be dragged."""
+    """One picture, with a handle over each point that can be dragged."""
 
     _esm = (files(__package__) / "screen.js").read_text(encoding="utf-8")
     _css = (files(__package__) / "screen.css").read_text(encoding="utf-8")
@@ -78,7 +76,7 @@ class View:
         with self._screen.hold_sync():
             self._screen.jpeg = file.getvalue()
             self._screen.alt = alt
-            self._screen.size = [side // DENSITY for side in image.size]
+            self._screen.size = list(image.size)
             self._screen.handles = self._handles()
         self._refreshing = True
         try:
