@@ -77,6 +77,8 @@ def test_a_slider_moves_by_keyboard_and_by_mouse_and_back(lesson):
 def test_a_frame_that_decodes_late_does_not_cover_a_newer_one(lesson):
     explorer = lesson.locator(".ll-explorer").first
     picture, slider = explorer.locator(lab.PICTURE), explorer.locator(lab.SLIDER)
+    slider.press("Home")
+    lab.wait_for_kernel(lesson)
     late = lesson.evaluate_handle("""() => {
         const decode = createImageBitmap, late = {};
         createImageBitmap = async file => {
@@ -86,7 +88,7 @@ def test_a_frame_that_decodes_late_does_not_cover_a_newer_one(lesson):
         };
         return late;
     }""")
-    slider.press("Home")
+    slider.press("ArrowRight")
     lesson.wait_for_function("late => 'finish' in late", arg=late)
     lab.alt_after(explorer, lambda: slider.press("ArrowRight"))
     newest = lab.pixels(picture)
