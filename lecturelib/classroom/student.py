@@ -13,7 +13,8 @@ from lecturelib.classroom.server import update_list_soon
 
 # Switches off JupyterLab's offer of news, which would ask another host; its check
 # for a rebuild, which runs Node for seconds; and the hourglass on the browser's tab,
-# which would flash at every move of a slider and hold the picture up.
+# which would flash at every move of a slider and hold the picture up. For the same
+# reason the kernel's busy circle moves from the toolbar to the status bar.
 SETTINGS = Path(__file__).parent / "settings"
 
 

@@ -27,6 +27,7 @@ CITIES = (
 EIGHT = np.column_stack(
     [[1.2, 1.8, 3.2, 5.5, 8.0, 9.7, 8.6, 9.8], [1.5, 2.3, 3.9, 5.5, 5.6, 5.4, 1.4, 1.8]]
 )
+MOST_CLUSTERS = 10  # on the gene map
 TURN = np.linspace(0, 2 * np.pi, 48)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
 
@@ -374,14 +375,22 @@ def gene_trees() -> tuple[Matrix, Tree, Tree]:
     return levels, samples, genes
 
 
+@cache
+def tissue_cuts() -> dict[int, tuple[Labels, float]]:
+    """For each k, the samples' clusters and how well they match the true tissues."""
+    from sklearn.metrics import adjusted_rand_score
+
+    tissues, samples = datasets.genes().labels, gene_trees()[1]
+    cuts = {k: lasting(samples, samples.cut(k)) for k in range(1, MOST_CLUSTERS + 1)}
+    return {k: (cut, adjusted_rand_score(tissues, cut)) for k, cut in cuts.items()}
+
+
 @explorer(
-    k=Slider("Clusters k", 1, 10),
+    k=Slider("Clusters k", 1, MOST_CLUSTERS),
     order=Menu("Sort", ["nothing", "samples", "samples and genes"]),
 )
 def gene_map(k: int = 7, order: str = "samples and genes") -> Scene:
     """The gene-by-sample heat map, put in order by a tree on each side."""
-    from sklearn.metrics import adjusted_rand_score
-
     data, (levels, samples, genes) = datasets.genes(), gene_trees()
     rng, (n, d) = np.random.default_rng(0), levels.shape
     rows = genes.leaves if "genes" in order else rng.permutation(d)
@@ -412,13 +421,12 @@ def gene_map(k: int = 7, order: str = "samples and genes") -> Scene:
     strip.grid(axis="y", color=PALE)
 
     def draw(k: int) -> str:
-        labels = lasting(samples, samples.cut(k))
+        labels, score = tissue_cuts()[k]
         dots(strip, np.c_[np.arange(n), data.labels[columns]], labels[columns], size=6)
         if "samples" in order:
             branches(top, corners, owners(samples, labels), width=1.2)
             x = np.flatnonzero(np.diff(labels[columns])) + 0.5
             segments(heat, np.c_[x, 0 * x], np.c_[x, 0 * x + d], color=INK)
-        score = adjusted_rand_score(data.labels, labels)
         title = f"k = {k}: adjusted Rand index {score:.2f} with the tissues"
         top.set_title(title)
         return f"A heat map of {d} genes by {n} samples. Sorted: {order}. {title}."

@@ -54,7 +54,9 @@ def menu(page, title, item):
 
 def wait_for_kernel(page):
     """Wait until the kernel is idle, and has stayed so for a moment."""
-    idle = f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]"
+    # In `start` the circle is on the status bar; elsewhere, on the notebook's toolbar.
+    circle = f":is(#jp-main-statusbar, {NOTEBOOK}) .jp-Notebook-ExecutionIndicator"
+    idle = f"{circle}[data-status=idle]"
     for _ in range(2):
         page.wait_for_timeout(150)
         page.wait_for_selector(idle, state="attached")
