@@ -16,7 +16,11 @@ os.environ["PYTHONPATH"] = str(Path(__file__).parent / "tests" / "startup")
 def pytest_collection_modifyitems(items):
     # A file's tests share a kernel or a server, so they stay together and in order.
     for item in items:
-        if not item.get_closest_marker("standalone"):
+        if item.path.parent.name in ("explore", "lessons"):
+            # These share what the explorers compute once, such as the t-SNE maps.
+            item.add_marker(pytest.mark.xdist_group("explorers"))
+        elif not item.get_closest_marker("standalone"):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
     # The slowest go first, so that the workers finish together.
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "release"))
+    slowest = ("browser", "explore", "release")
+    items.sort(key=lambda item: item.path.parent.name not in slowest)
