@@ -224,18 +224,25 @@ def digit_maps(perplexity: int = 30) -> Scene:
     style: dict[str, Any] = {"ls": "", "ms": 7.5, "mew": 0}
     figure, (left, right) = panels(1, 1, height=4.2)
 
-    def show(ax: Axes, places: Matrix, method: str) -> None:
+    def kept(places: Matrix) -> float:
+        shared = ten_nearest(places)[:, :, None] == true_neighbors[:, None]
+        return float(shared.sum() / true_neighbors.size)
+
+    def show(ax: Axes, places: Matrix, method: str, share: float) -> None:
         for j, shape in enumerate(shapes):  # markers are quicker to draw than words
             ax.plot(*places[labels == j].T, marker=shape, color=color(j), **style)
-        kept = (ten_nearest(places)[:, :, None] == true_neighbors[:, None]).sum()
-        ax.set_title(f"{method} keeps {kept / true_neighbors.size:.0%} of neighbors")
+        ax.set_title(f"{method} keeps {share:.0%} of neighbors")
 
     map_axes(left)
     map_axes(right)
-    show(left, fitted_to_frame(pca(X, 2).scores), "PCA")
+    flat = fitted_to_frame(pca(X, 2).scores)
+    show(left, flat, "PCA", kept(flat))
+    kept_at = cache(lambda perplexity: kept(tsne_map("digits", perplexity)))
+    for stop in PERPLEXITIES:
+        kept_at(stop)
 
     def draw(perplexity: int) -> str:
-        show(right, tsne_map("digits", perplexity), "t-SNE")
+        show(right, tsne_map("digits", perplexity), "t-SNE", kept_at(perplexity))
         return (
             f"Two maps of {len(X)} digits. Under PCA the classes overlap. Under t-SNE "
             f"with perplexity {perplexity}, like digits gather in islands."

@@ -44,8 +44,9 @@ class Scene:
         self._set_titles("")
         for ax in self.figure.axes:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-            # Measuring each new patch for the autoscaler can take half of a frame.
-            vars(ax)["_update_patch_limits"] = lambda patch: None
+            # Measuring each new part for the autoscaler can take half of a frame.
+            for measure in ("_update_patch_limits", "_update_line_limits"):
+                vars(ax)[measure] = lambda part: None
 
     def _set_titles(self, text: str) -> None:
         for title in self._titles:
