@@ -109,6 +109,12 @@ def test_the_tab_keeps_its_icon_while_a_slider_moves(lesson):
     assert icons.json_value() == []
 
 
+def test_the_busy_circle_is_on_the_status_bar(lesson):
+    circle = ".jp-Notebook-ExecutionIndicator"
+    expect(lesson.locator(f"#jp-main-statusbar {circle}")).to_be_visible()
+    expect(lesson.locator(f"{lab.NOTEBOOK} {circle}")).to_be_hidden()
+
+
 def test_a_center_stays_where_it_is_dragged(lesson):
     explorer = draggable(lesson)
     picture, handle = (

@@ -4,7 +4,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const NUDGE = 6; // pixels that an arrow key moves a handle
 
 function render({ model, el }) {
-  // Not an <img>: the browser would keep every frame that it had decoded, 5 MB each.
+  // Not an <img>: the browser would cache each decoded frame in 5 MB of new memory.
   const picture = document.createElement("canvas");
   picture.className = "ll-picture";
   picture.setAttribute("role", "img");
